@@ -209,10 +209,10 @@ impl Question {
                 field: None,
                 button: Some("Delete it"),
             },
-            Self::DeleteSearch { soups, .. } => Wording {
+            Self::DeleteSearch { plan, soups } => Wording {
                 title: "Delete the search?",
                 explanation: format!(
-                    "The finds of its {} soups will be gone for good.",
+                    "The finds of {} soups of {plan} will be gone for good.",
                     format_count(*soups)
                 ),
                 field: None,

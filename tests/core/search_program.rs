@@ -241,6 +241,11 @@ fn the_flags_that_a_refusal_gives_go_on_from_the_checkpoint() {
         "{}",
         resumed.out
     );
+    let again = search(folder.path(), &format!("{flags} --soups 9 --checkpoint c")).out;
+    assert!(
+        again.starts_with("30 soups of") && again.contains("A larger --soups"),
+        "{again}"
+    );
 }
 
 #[test]

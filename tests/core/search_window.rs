@@ -68,7 +68,7 @@ fn a_new_search_keeps_the_finds_of_the_last_and_that_can_go_on() {
     wait_to_show(&mut bench, "beehive");
 
     bench.click("Searches");
-    let rows = bench.0.get_all_by_label_contains("B3/S23, C1, k_");
+    let rows = bench.0.get_all_by_label_contains("Life, C1, k_");
     rows.last().unwrap().click_accesskit();
     bench.settle();
     assert!(bench.shows("beehive"));
@@ -202,7 +202,7 @@ fn a_search_of_version_1_is_listed_beside_a_new_one_and_its_long_lived_soups_ope
     bench.act(Action::SearchSoups);
     bench.click("Stop");
     bench.click("Searches");
-    bench.click("B36/S23, D2_x, k_example\n300 soups");
+    bench.click("HighLife, D2_x, k_example\n300 soups");
     assert!(bench.shows("300 soups, ") && bench.shows("20 kinds"));
 
     for label in ["Finds to show", "Longest lived", "Soup 221"] {
@@ -251,14 +251,38 @@ fn a_search_that_one_window_has_is_left_alone_by_another_and_by_the_command_line
     assert!(first.shows("300 soups"));
     let mut second = window_in(folder.path());
     show_searches(&mut second);
-    assert!(second.shows("Start searching"));
+    assert!(second.shows("Another lifeboard is using your earlier searches"));
     assert!(go_on().err.contains("another lifeboard is using"));
+    let pick = |bench: &mut Bench| {
+        bench.click("Searches");
+        bench.click("HighLife, D2_x, k_example\n300 soups, in another lifeboard");
+    };
+    second.click("Start searching");
+    pick(&mut second);
+    assert!(second.shows("Another lifeboard is using the search k_example"));
 
     first.app().close();
     assert_eq!(fs::read_to_string(path).unwrap(), VERSION_1);
-    wait_until("the command line may have it", || go_on().status == 0);
-    second.click("Rare objects");
-    assert!(second.shows("310 soups"));
+    assert_eq!(go_on().status, 0);
+    pick(&mut second);
+    assert!(second.shows("310 soups") && second.shows("Another search is running"));
+    second.click("Stop it");
+    assert!(!second.shows("Another search"));
+}
+
+#[test]
+fn a_list_that_is_picked_from_by_keyboard_closes_and_has_the_focus_again() {
+    let (folder, _) = folder_with(VERSION_1);
+    let mut bench = window_in(folder.path());
+    show_searches(&mut bench);
+    for label in ["Finds to show", "Diehards"] {
+        bench.0.get_by_label(label).focus();
+        bench.settle();
+        bench.keys(&[egui::Key::Enter]);
+    }
+    assert!(!bench.shows("Longest lived"));
+    bench.keys(&[egui::Key::Tab]);
+    assert!(bench.0.get_by_label("Soup 295").is_focused());
 }
 
 #[test]

@@ -93,3 +93,13 @@ impl SearchPlan {
         soup_name::name_of(self.symmetry, &self.seed(soup), self.rule)
     }
 }
+
+impl std::fmt::Display for SearchPlan {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let rule = self
+            .rule
+            .name()
+            .map_or_else(|| self.rule.to_string(), str::to_owned);
+        write!(f, "{rule}, {}, {}", self.symmetry, self.root)
+    }
+}

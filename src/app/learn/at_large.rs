@@ -4,7 +4,7 @@ use super::heading;
 use super::lesson_board::{LessonBoard, LessonBoardKind};
 use super::stones::Stones;
 use crate::app::action::Action;
-use crate::app::panels::widgets::list_row;
+use crate::app::panels::widgets::{drop_down, list_row};
 use crate::engine::sparse::LiveCells;
 use crate::formats::library::{self, Entry};
 use crate::life::{Cell, Rule, Size, Topology};
@@ -179,11 +179,11 @@ impl AtLargeLesson {
             "Pick a pattern or draw your own. {way_to_zoom} to zoom; {way_to_move} the view."
         ));
         let chosen = library::find(self.chosen);
-        egui::ComboBox::from_label("Pattern")
+        let list = egui::ComboBox::from_label("Pattern")
             .width(190.0)
             .height(320.0)
-            .selected_text(chosen.map_or("", Entry::name))
-            .show_ui(ui, |ui| self.show_pattern_list(ui));
+            .selected_text(chosen.map_or("", Entry::name));
+        drop_down(ui, list, |ui| self.show_pattern_list(ui));
         ui.weak(chosen.map(Entry::note).unwrap_or_default());
 
         for observation in OBSERVATIONS {

@@ -10,7 +10,7 @@ use super::background::{PendingResult, repaint_waker};
 use crate::analysis::{SearchFindings, SearchPlan, USUAL_MAX_GENERATIONS};
 use crate::document::{KeptSearch, SearchFile, Store};
 use crate::engine::Setup;
-use crate::life::{Error, Result, Rule, Symmetry};
+use crate::life::{Error, Rule, Symmetry};
 use std::collections::VecDeque;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,13 +39,22 @@ pub fn searched_rule(rule: Rule) -> Rule {
 pub struct SearchHeading<'a> {
     pub plan: &'a SearchPlan,
     pub soups: u64,
-    pub is_running: bool,
+    pub state: SearchState,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SearchState {
+    Stopped,
+    Running,
+    /// Another window or the command line has it.
+    InUse,
 }
 
 /// What has been read from the disk, in the background.
 enum SearchesRead {
     List(Vec<KeptSearch>, Vec<Error>),
-    One(Result<Box<BackgroundSearch>>),
+    Opened(Box<BackgroundSearch>),
+    Refused(KeptSearch, Error),
 }
 
 pub struct SoupSearches {
@@ -93,12 +102,20 @@ impl SoupSearches {
         let open = self.open.iter().map(|search| SearchHeading {
             plan: &search.plan,
             soups: search.summary.soups,
-            is_running: !search.is_paused(),
+            state: if search.is_paused() {
+                SearchState::Stopped
+            } else {
+                SearchState::Running
+            },
         });
         let kept = self.kept.iter().map(|search| SearchHeading {
             plan: &search.plan,
             soups: search.soups,
-            is_running: false,
+            state: if search.is_in_use {
+                SearchState::InUse
+            } else {
+                SearchState::Stopped
+            },
         });
         kept.chain(open).rev().collect()
     }
@@ -121,8 +138,9 @@ impl SoupSearches {
         }
         if self.reading.is_none()
             && self.open.is_empty()
-            && let Some(latest) = self.kept.pop()
+            && let Some(place) = self.kept.iter().rposition(|kept| !kept.is_in_use)
         {
+            let latest = self.kept.remove(place);
             self.read_one(latest);
         }
         let searches = self.open.iter_mut();
@@ -166,33 +184,44 @@ impl SoupSearches {
         }));
     }
 
-    fn read_one(&mut self, kept: KeptSearch) {
+    fn read_one(&mut self, mut kept: KeptSearch) {
         let setup = self.setup.clone();
         let waker = repaint_waker(&self.egui);
         self.reading = Some(PendingResult::of(&self.egui, move || {
             let search = kept
                 .open()
                 .and_then(|(findings, file)| BackgroundSearch::new(findings, file, &setup, waker));
-            SearchesRead::One(search.map(Box::new))
+            match search {
+                Ok(search) => SearchesRead::Opened(Box::new(search)),
+                Err(error) => SearchesRead::Refused(kept, error),
+            }
         }));
     }
 
     fn take_in(&mut self, read: SearchesRead) {
         match read {
             SearchesRead::List(mut kept, failures) => {
-                // On a file system with no locks, this window's own are listed too.
+                // This window's own are on the disk too.
                 kept.retain(|search| self.place_of(&search.plan).is_none());
                 self.kept = kept;
                 self.failures.extend(failures);
             }
-            SearchesRead::One(Ok(search)) => self.open.push(*search),
-            SearchesRead::One(Err(error)) => self.failures.push(error),
+            SearchesRead::Opened(search) => self.open.push(*search),
+            SearchesRead::Refused(kept, error) => {
+                // It may be picked again once it is free. Any other is left out, so that it is not
+                // tried for ever.
+                self.kept.extend(Some(kept).filter(|kept| kept.is_in_use));
+                self.failures.push(error);
+            }
         }
     }
 
     fn turn_to(&mut self, rule: Rule) {
-        let mut plans = self.headings().into_iter().map(|heading| heading.plan);
-        let Some(latest) = plans.find(|plan| plan.rule == rule).cloned() else {
+        let is_wanted = |heading: &SearchHeading<'_>| {
+            heading.plan.rule == rule && heading.state != SearchState::InUse
+        };
+        let latest = self.headings().into_iter().find(is_wanted);
+        let Some(latest) = latest.map(|heading| heading.plan.clone()) else {
             return self.start(rule);
         };
         self.show(&latest);

@@ -148,20 +148,27 @@ impl<'a> SearchReport<'a> {
                 self.findings.plan.name_of(soup)
             ));
         }
-        let on_adapter = self.adapter.as_ref().map(|name| format!(" on {name}"));
+        lines.push(self.effort_line(resumed));
+        lines
+    }
+
+    fn effort_line(&self, resumed: SearchEffort) -> String {
         let soups = self.soups - resumed.soups;
         let seconds = self.seconds - resumed.seconds;
-        let more = match resumed.soups {
-            0 => String::new(),
+        let more = match (resumed.soups, soups) {
+            (0, _) => String::new(),
+            (_, 0) => {
+                return "These were all in the checkpoint. A larger --soups goes on.".to_owned();
+            }
             _ => format!("{} more in ", format_count(soups)),
         };
-        lines.push(format!(
+        let on_adapter = self.adapter.as_ref().map(|name| format!(" on {name}"));
+        format!(
             "{}{}: {more}{seconds:.3} s, {} soups a second",
             self.engine,
             on_adapter.unwrap_or_default(),
             rate_in_words(soups, seconds)
-        ));
-        lines
+        )
     }
 
     /// The apgcode comes last, since it may be longer than the terminal is wide.

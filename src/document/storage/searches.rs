@@ -17,12 +17,13 @@ const EXTENSION: &str = "json";
 pub struct KeptSearch {
     pub plan: SearchPlan,
     pub soups: u64,
+    /// Another window or the command line had it, when that was last looked into.
+    pub is_in_use: bool,
     path: PathBuf,
 }
 
 impl KeptSearch {
-    /// Those that no program is using, oldest first. `failures` gets the reasons why any could not
-    /// be read.
+    /// Oldest first. `failures` gets the reasons why any could not be read.
     pub fn list(store: &Store, failures: &mut Vec<Error>) -> Vec<Self> {
         let mut paths = store
             .path(FOLDER)
@@ -30,13 +31,11 @@ impl KeptSearch {
         paths.sort();
         let mut kept = Vec::new();
         for (_, path) in paths {
-            let Ok(_claim) = WriteClaim::take(&path) else {
-                continue;
-            };
             match read_findings(&path) {
                 Ok(findings) => kept.push(Self {
                     soups: findings.soup_count(),
                     plan: findings.plan,
+                    is_in_use: WriteClaim::take(&path).is_err(),
                     path,
                 }),
                 Err(error) => failures.push(error),
@@ -45,12 +44,15 @@ impl KeptSearch {
         kept
     }
 
-    pub fn open(self) -> Result<(SearchFindings, SearchFile)> {
-        let claim = WriteClaim::take(&self.path)
-            .map_err(|_| Error::invalid("another lifeboard is using that search"))?;
+    pub fn open(&mut self) -> Result<(SearchFindings, SearchFile)> {
+        let claim = WriteClaim::take(&self.path).map_err(|_| {
+            self.is_in_use = true;
+            let root = &self.plan.root;
+            Error::invalid(format!("another lifeboard is using the search {root}"))
+        })?;
         let findings = read_findings(&self.path)?;
         let file = SearchFile {
-            path: Ok(self.path),
+            path: Ok(self.path.clone()),
             _claim: claim,
         };
         Ok((findings, file))

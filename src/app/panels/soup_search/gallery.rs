@@ -8,7 +8,7 @@ use crate::app::background::PendingResult;
 use crate::app::context::UiContext;
 use crate::app::notices::with_advice;
 use crate::app::panels::thumbnails;
-use crate::app::panels::widgets::{list_row, picture_row, set_accessible_name};
+use crate::app::panels::widgets::{drop_down, list_row, picture_row, set_accessible_name};
 use crate::app::soup_searches::{BackgroundSearch, RareFind, SearchSummary};
 use crate::engine::Setup;
 use crate::life::{Error, Result, format_count};
@@ -137,16 +137,15 @@ impl SearchGallery {
     }
 
     fn show_choice(&mut self, ui: &mut Ui) {
-        let list = egui::ComboBox::from_id_salt("gallery")
-            .selected_text(self.contents.title())
-            .show_ui(ui, |ui| {
-                for contents in GalleryContents::ALL {
-                    if list_row(ui, contents == self.contents, contents.title()) {
-                        self.contents = contents;
-                    }
+        let list = egui::ComboBox::from_id_salt("gallery").selected_text(self.contents.title());
+        let list = drop_down(ui, list, |ui| {
+            for contents in GalleryContents::ALL {
+                if list_row(ui, contents == self.contents, contents.title()) {
+                    self.contents = contents;
                 }
-            });
-        set_accessible_name(&list.response, Role::ComboBox, "Finds to show");
+            }
+        });
+        set_accessible_name(&list, Role::ComboBox, "Finds to show");
     }
 
     fn show_objects(&mut self, ui: &mut Ui, finds: &[RareFind], plan: &SearchPlan, setup: &Setup) {

@@ -2,19 +2,21 @@
 
 mod gallery;
 
-use super::widgets::{list_row, set_accessible_name};
-use crate::analysis::SearchPlan;
+use super::widgets::{drop_down, list_row, set_accessible_name, text_with_buttons};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::look;
 use crate::app::notices::{sentence, unkept_search_text, with_advice};
 use crate::app::question::Question;
 use crate::app::soup_searches::{
-    BackgroundSearch, SUMMARY_INTERVAL, SearchCommand, SearchHeading, searched_rule,
+    BackgroundSearch, SUMMARY_INTERVAL, SearchCommand, SearchHeading, SearchState, searched_rule,
 };
 use crate::life::{Symmetry, format_count};
-use egui::{Align, Layout, Role, Ui};
+use egui::{Role, Ui};
 use gallery::SearchGallery;
+
+/// The width that the list of searches leaves for the button beside it.
+const DELETE_ROOM: f32 = 68.0;
 
 #[derive(Default)]
 pub struct SearchPanel {
@@ -28,17 +30,28 @@ impl SearchPanel {
         for failure in &searches.failures {
             show_warning(ui, &with_advice(failure));
         }
+        let headings = searches.headings();
+        let has_any = |state| headings.iter().any(|heading| heading.state == state);
         let Some(search) = searches.shown() else {
             ui.weak("Runs small random soups to their ends, under this board's rule, and shows the rarest things that they leave. It goes on while you do other things.");
+            if has_any(SearchState::InUse) {
+                ui.label("Another lifeboard is using your earlier searches.");
+            }
             return;
         };
         ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                show_delete_button(ui, search, actions);
-                show_list(ui, &searches.headings(), actions);
-            });
+            show_list(ui, &headings, actions);
+            show_delete_button(ui, search, actions);
         });
-        if search.plan.rule != searched_rule(context.status.rule) {
+        if search.is_paused() && has_any(SearchState::Running) {
+            text_with_buttons(ui, "Another search is running.", |ui| {
+                if ui.button("Stop it").clicked() {
+                    actions.push(Action::Search(SearchCommand::Stop));
+                }
+            });
+        }
+        let rule = searched_rule(context.status.rule);
+        if rule != search.plan.rule && rule.is_two_state() {
             ui.label("This board has another rule, which a new search will take.");
         }
         show_totals(ui, search);
@@ -88,20 +101,19 @@ fn show_buttons(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>)
 }
 
 fn show_symmetry(ui: &mut Ui, label: &str, chosen: Symmetry, actions: &mut Vec<Action>) {
-    egui::ComboBox::from_label(label)
+    let list = egui::ComboBox::from_label(label)
         .width(70.0)
-        .selected_text(chosen.to_string())
-        .show_ui(ui, |ui| {
-            for symmetry in Symmetry::all() {
-                if list_row(ui, symmetry == chosen, &symmetry.to_string()) {
-                    actions.push(Action::Search(SearchCommand::UseSymmetry(symmetry)));
-                }
+        .selected_text(chosen.to_string());
+    let list = drop_down(ui, list, |ui| {
+        for symmetry in Symmetry::all() {
+            if list_row(ui, symmetry == chosen, &symmetry.to_string()) {
+                actions.push(Action::Search(SearchCommand::UseSymmetry(symmetry)));
             }
-        })
-        .response
-        .on_hover_text(
-            "C1 has none. Symmetric soups, such as D8_1, leave far more rare oscillators.",
-        );
+        }
+    });
+    list.on_hover_text(
+        "C1 has none. Symmetric soups, such as D8_1, leave far more rare oscillators.",
+    );
 }
 
 fn show_delete_button(ui: &mut Ui, search: &BackgroundSearch, actions: &mut Vec<Action>) {
@@ -115,28 +127,34 @@ fn show_delete_button(ui: &mut Ui, search: &BackgroundSearch, actions: &mut Vec<
     }
 }
 
-fn plan_in_words(plan: &SearchPlan) -> String {
-    format!("{}, {}, {}", plan.rule, plan.symmetry, plan.root)
-}
-
 /// Names the search on show, which is the first, and offers the others.
 fn show_list(ui: &mut Ui, headings: &[SearchHeading<'_>], actions: &mut Vec<Action>) {
+    let width = ui.available_width() - DELETE_ROOM;
     let list = egui::ComboBox::from_id_salt("searches")
-        .width(ui.available_width())
+        .width(width)
         .truncate()
-        .selected_text(plan_in_words(headings[0].plan))
-        .show_ui(ui, |ui| {
-            for (place, heading) in headings.iter().enumerate() {
-                let plan = plan_in_words(heading.plan);
-                let soups = format_count(heading.soups);
-                let state = if heading.is_running { ", running" } else { "" };
-                let label = format!("{plan}\n{soups} soups{state}");
-                if list_row(ui, place == 0, &label) {
-                    actions.push(Action::Search(SearchCommand::Show(heading.plan.clone())));
-                }
+        .selected_text(headings[0].plan.to_string());
+    let show_rows = |ui: &mut Ui| {
+        for (place, heading) in headings.iter().enumerate() {
+            if list_row(ui, place == 0, &label_of(heading)) {
+                actions.push(Action::Search(SearchCommand::Show(heading.plan.clone())));
             }
-        });
-    set_accessible_name(&list.response, Role::ComboBox, "Searches");
+        }
+    };
+    ui.scope(|ui| {
+        ui.set_max_width(width);
+        set_accessible_name(&drop_down(ui, list, show_rows), Role::ComboBox, "Searches");
+    });
+}
+
+fn label_of(heading: &SearchHeading<'_>) -> String {
+    let soups = format_count(heading.soups);
+    let state = match heading.state {
+        SearchState::Stopped => "",
+        SearchState::Running => ", running",
+        SearchState::InUse => ", in another lifeboard",
+    };
+    format!("{}\n{soups} soups{state}", heading.plan)
 }
 
 fn show_totals(ui: &mut Ui, search: &BackgroundSearch) {
