@@ -120,9 +120,11 @@ impl SoupSearches {
         kept.chain(open).rev().collect()
     }
 
+    /// It is carried out from the next frame on.
     pub fn submit(&mut self, command: SearchCommand) {
         self.failures.clear();
         self.commands.push_back(command);
+        self.egui.request_repaint();
     }
 
     /// Call it in each frame. It gives the reason why any search has just begun to go unsaved.

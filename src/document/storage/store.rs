@@ -1,5 +1,5 @@
-//! The folder of settings, saves and searches. Every file is replaced whole. One that is damaged is set
-//! aside, and one that cannot be read for any other reason is left as it is.
+//! The folder of settings, saves and searches. Every file is replaced whole. One that is damaged
+//! is set aside, and one that cannot be read for any other reason is left as it is.
 
 use super::save_file::{BoardKind, Label, Save};
 use crate::formats::{Input, ReadOptions, file_system, replace_file};
