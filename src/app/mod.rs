@@ -16,6 +16,7 @@ mod keyboard;
 pub mod keymap;
 mod lanes;
 pub mod learn;
+mod lists;
 mod look;
 pub mod menus;
 mod notices;

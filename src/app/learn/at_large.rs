@@ -4,7 +4,7 @@ use super::heading;
 use super::lesson_board::{LessonBoard, LessonBoardKind};
 use super::stones::Stones;
 use crate::app::action::Action;
-use crate::app::panels::widgets::{drop_down, list_row};
+use crate::app::lists::{drop_down, list_row};
 use crate::engine::sparse::LiveCells;
 use crate::formats::library::{self, Entry};
 use crate::life::{Cell, Rule, Size, Topology};

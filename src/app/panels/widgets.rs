@@ -107,27 +107,6 @@ pub fn set_accessible_name(response: &Response, role: Role, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(role, true, name));
 }
 
-/// A list that drops down, whose rows are `list_row`s. After a pick by keyboard it has the focus.
-pub fn drop_down(ui: &mut Ui, list: egui::ComboBox, rows: impl FnOnce(&mut Ui)) -> Response {
-    let shown = list.show_ui(ui, |ui| {
-        rows(ui);
-        ui.will_parent_close()
-    });
-    if shown.inner == Some(true) && !ui.input(|input| input.pointer.any_click()) {
-        shown.response.request_focus();
-    }
-    shown.response
-}
-
-/// It says whether it was picked, and then closes the list, which egui does only for a pointer.
-pub fn list_row(ui: &mut Ui, is_chosen: bool, label: &str) -> bool {
-    let is_picked = ui.selectable_label(is_chosen, label).clicked();
-    if is_picked {
-        ui.close();
-    }
-    is_picked
-}
-
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     ui.strong(title);

@@ -2,9 +2,10 @@
 
 mod gallery;
 
-use super::widgets::{drop_down, list_row, set_accessible_name, text_with_buttons};
+use super::widgets::{set_accessible_name, text_with_buttons};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
+use crate::app::lists::{drop_down, list_row};
 use crate::app::look;
 use crate::app::notices::{sentence, unkept_search_text, with_advice};
 use crate::app::question::Question;
