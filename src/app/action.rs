@@ -154,6 +154,8 @@ pub enum Action {
     DismissNotice(String),
     DismissWelcome,
     Quit,
+    /// Quits without asking.
+    LoseWork,
 }
 
 /// A soup of the search, and where one of its objects will be if it settles.
@@ -301,13 +303,17 @@ impl Action {
             | Self::ChangeSettings(_)
             | Self::DismissNotice(_)
             | Self::DismissWelcome
-            | Self::Quit => false,
+            | Self::Quit
+            | Self::LoseWork => false,
         }
     }
 
     /// Whether it stops slow work, and so must not wait for that work to end.
     pub fn interrupts_work(&self) -> bool {
-        matches!(self, Self::PutAway | Self::CancelWork | Self::Quit)
+        matches!(
+            self,
+            Self::PutAway | Self::CancelWork | Self::Quit | Self::LoseWork
+        )
     }
 
     /// Whether holding its key down repeats it.

@@ -47,7 +47,12 @@ pub enum Question {
         why: String,
     },
     /// A tab is to be closed, and its board cannot be kept.
-    LoseTab(TabId),
+    LoseTab {
+        tab: TabId,
+        why: String,
+    },
+    /// The same for the whole window.
+    LoseWork(UnkeptWork),
     /// A name that is taken: for the board, or for the save at `renamed`.
     ReplaceSave {
         name: String,
@@ -65,6 +70,36 @@ pub enum Question {
         plan: SearchPlan,
         soups: u64,
     },
+}
+
+/// What would go with the window, because it could not be written to the data folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnkeptWork {
+    /// How many have changes that are in no file.
+    pub boards: usize,
+    /// Of a search of soups.
+    pub has_finds: bool,
+    pub why: String,
+}
+
+impl UnkeptWork {
+    fn explanation(&self) -> String {
+        let why = &self.why;
+        let boards = match self.boards {
+            0 => return format!("A search's latest finds cannot be kept: {why}."),
+            1 => "this board".to_owned(),
+            count => format!("{count} boards"),
+        };
+        let finds = if self.has_finds {
+            ", and a search's latest finds,"
+        } else {
+            ""
+        };
+        format!(
+            "Your changes to {boards}{finds} cannot be kept: {why}.\n\
+             Save as can write a board to another place."
+        )
+    }
 }
 
 pub struct Wording {
@@ -90,7 +125,8 @@ impl Question {
             | Self::CutOff(_)
             | Self::ReplaceFile(..)
             | Self::WriteOver { .. }
-            | Self::LoseTab(_)
+            | Self::LoseTab { .. }
+            | Self::LoseWork(_)
             | Self::ReplaceSave { .. }
             | Self::Delete { .. }
             | Self::DeleteSearch { .. } => "",
@@ -184,12 +220,19 @@ impl Question {
                 field: None,
                 button: Some("Write over it"),
             },
-            Self::LoseTab(_) => Wording {
+            Self::LoseTab { why, .. } => Wording {
                 title: "Lose this board?",
-                explanation:
-                    "It has changes that are in no file, and it cannot be kept under Saves.".into(),
+                explanation: format!(
+                    "It has changes that are in no file, and it cannot be kept under Saves: {why}."
+                ),
                 field: None,
                 button: Some("Close it anyway"),
+            },
+            Self::LoseWork(work) => Wording {
+                title: "Quit, and lose work?",
+                explanation: work.explanation(),
+                field: None,
+                button: Some("Quit anyway"),
             },
             Self::ReplaceSave { name, .. } => Wording {
                 title: "Replace the save?",

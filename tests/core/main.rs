@@ -28,6 +28,7 @@ mod long_runs;
 mod looks;
 mod panels;
 mod project;
+mod quitting;
 mod rules;
 mod search;
 mod search_program;

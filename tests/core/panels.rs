@@ -792,26 +792,6 @@ fn findings_go_with_their_board_and_come_back_with_it() {
 }
 
 #[test]
-fn a_save_that_fails_keeps_a_quitting_window_open() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut bench = Bench::with(named("glider"));
-    bench.order(Command::WriteFile(folder.path().join("no folder/a.rle")));
-    bench.app().act(Action::Quit);
-    let closes = |bench: &Bench| {
-        let mut viewports = bench.0.output().viewport_output.values();
-        viewports.any(|viewport| viewport.commands.contains(&egui::ViewportCommand::Close))
-    };
-    wait_until("it says so", || {
-        bench.0.step();
-        assert!(!closes(&bench));
-        bench.shows("Not saved")
-    });
-    bench.app().act(Action::Quit);
-    bench.0.step();
-    assert!(closes(&bench));
-}
-
-#[test]
 fn undo_in_a_dialog_does_not_bring_back_the_text_of_an_earlier_one() {
     let mut bench = Bench::with(named("block"));
     bench.keys(&[Key::G]);

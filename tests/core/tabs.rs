@@ -220,11 +220,10 @@ fn a_closed_tab_can_be_reopened_and_a_blank_one_leaves_nothing() {
 fn closing_asks_first_if_the_board_cannot_be_kept() {
     let mut bench = Bench::with(named("block"));
     bench.drag((3, 3), (3, 3));
-    bench.until("the autosave fails", |app| {
-        app.board.status.is_autosave_failing
-    });
+    bench.until("the autosave fails", |app| app.board.why_unkept().is_some());
     bench.command(Key::W);
     assert_eq!(bench.tabs(), ["Block*"]);
+    assert!(bench.shows("under Saves: this account has no folder for data"));
     bench.click("Close it anyway");
     assert_eq!(bench.tabs(), ["Blank"]);
 }

@@ -184,7 +184,30 @@ test("where storage is blocked, saves work and are said to be forgotten", () =>
     await tab.control("Rename mine");
   }));
 
-test("when storage is full, the last board that was stored still comes back", () =>
+/** Reloads the page, and gives the kinds of question that the browser asked first. */
+async function questionsOnLeaving(tab) {
+  const asked = [];
+  const agree = (dialog) => (asked.push(dialog.type()), dialog.accept());
+  tab.page.on("dialog", agree);
+  await tab.page.reload();
+  tab.page.off("dialog", agree);
+  return asked;
+}
+
+for (const [storage, prepare, asked] of [["blocked", withStorageBlocked, ["beforeunload"]], ["working", [], []]]) {
+  test(`with storage ${storage}, leaving asks only if a drawing would be lost`, () =>
+    visit({ prepare }, async (tab) => {
+      await tab.open("acorn.rle", ACORN);
+      await tab.keys("n");
+      assert.deepEqual(await questionsOnLeaving(tab), []);
+      await tab.open("glider.rle", GLIDER);
+      await tab.pressAt(200, 450);
+      await tab.until("a cell is drawn", population(6));
+      assert.deepEqual(await questionsOnLeaving(tab), asked);
+    }));
+}
+
+test("when storage is full, leaving asks, and the last board that was stored still comes back", () =>
   visit({ fragment: link(GLIDER) }, async (tab) => {
     await tab.until("the glider is up", population(5));
     await tab.page.reload();
@@ -199,7 +222,7 @@ test("when storage is full, the last board that was stored still comes back", ()
     await tab.pressAt(200, 450);
     await tab.notice(/no room/);
     await tab.page.waitForTimeout(1000);
-    await tab.page.reload();
+    assert.deepEqual(await questionsOnLeaving(tab), ["beforeunload"]);
     await tab.until("the glider is back again", population(5));
   }));
 
@@ -247,4 +270,5 @@ test("an embedded board has only Play, cannot be edited, and is not kept", () =>
     assert.equal((await tab.until("it plays", (frame) => frame.generation > 8)).population, 5);
     await tab.screenshot("embedded");
     assert.deepEqual(await tab.page.evaluate(() => indexedDB.databases()), []);
+    assert.deepEqual(await questionsOnLeaving(tab), []);
   }));

@@ -229,6 +229,7 @@ impl App {
             Action::DismissNotice(text) => self.notices.dismiss(&text),
             Action::DismissWelcome => self.settings.was_welcomed = true,
             Action::Quit => self.quit(),
+            Action::LoseWork => self.close_window(),
         }
         Ok(())
     }
@@ -396,14 +397,6 @@ impl App {
     pub(super) fn leave_lessons(&mut self) {
         if self.mode == WindowMode::Learn {
             self.mode = WindowMode::Board;
-        }
-    }
-
-    fn quit(&mut self) {
-        self.is_quitting = true;
-        if self.owes_output() {
-            self.notices
-                .tell("The window will close once the save is written. Esc stops that.");
         }
     }
 }

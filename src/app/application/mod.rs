@@ -9,6 +9,7 @@ mod hunting;
 mod links;
 mod open_board;
 mod opening;
+mod quitting;
 mod tabs;
 
 use super::action::Action;
@@ -30,7 +31,7 @@ use crate::document::{Command, Edit, Event, KeptTabs, SavesCommand, Source, Spee
 use crate::engine::Setup;
 use crate::host::{Duration, Instant, POLL_INTERVAL};
 use crate::life::{Cause, Error};
-use egui::{Context, Ui, ViewportCommand};
+use egui::{Context, Ui};
 use open_board::OpenBoard;
 use tabs::{BoardMaker, Tabs};
 
@@ -168,13 +169,6 @@ impl App {
         self.settings_file.store()
     }
 
-    /// Whether any tab has still to write a file that the user asked for.
-    pub fn owes_output(&mut self) -> bool {
-        self.board.owes_output()
-            || self.tabs.is_closing()
-            || self.tabs.hidden_boards().any(|board| board.owes_output())
-    }
-
     /// Why a document's thread has ended, if one has.
     pub fn failure(&mut self) -> Option<Error> {
         let mut boards = self.tabs.hidden_boards().chain([&mut self.board]);
@@ -222,17 +216,6 @@ impl App {
         {
             self.is_quitting = false;
             self.notices.tell(&text);
-        }
-    }
-
-    /// Quit waits for every save, and so for any answer that one needs.
-    fn show_tab_with_question(&mut self) {
-        let asking = self
-            .tabs
-            .hidden_boards()
-            .find(|board| board.has_question_waiting());
-        if let Some(tab) = asking.map(|board| board.id) {
-            self.show_tab(tab);
         }
     }
 
@@ -378,8 +361,8 @@ impl App {
         if self.tabs.is_closing() {
             self.egui.request_repaint_after(POLL_INTERVAL);
         }
-        if self.is_quitting && !self.owes_output() {
-            self.egui.send_viewport_cmd(ViewportCommand::Close);
+        if self.is_quitting {
+            self.finish_quitting();
         }
         if let Some(wait) = self.settings_file.save_soon(&self.settings, Instant::now()) {
             self.egui.request_repaint_after(wait);

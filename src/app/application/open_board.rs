@@ -13,6 +13,7 @@ use crate::document::{
     Command, Event, FrameCost, Session, Speed, Start, Status, Store, TabId, ViewRequest,
 };
 use crate::engine::{Setup, SparePromise, View};
+use crate::life::Error;
 use crate::timeline::Version;
 use std::num::NonZeroU64;
 use std::task::Waker;
@@ -162,6 +163,12 @@ impl OpenBoard {
 
     pub fn may_hold_work(&self) -> bool {
         self.session.may_hold_work(&self.status)
+    }
+
+    /// Why it is not being kept under Saves, if that would lose changes that are in no file.
+    pub fn why_unkept(&self) -> Option<&Error> {
+        let failure = self.status.autosave_failure.as_ref();
+        failure.filter(|_| self.status.has_unsaved_changes)
     }
 
     /// Whether the status shows the result of every command that has been sent.

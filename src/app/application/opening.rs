@@ -94,11 +94,9 @@ impl App {
             self.show_tab(tab);
             return self.notices.tell("This tab has a save still to write. Let that end, or stop it, and then close the tab.");
         }
-        let would_be_lost = |board: &mut OpenBoard| {
-            board.id == tab && board.status.is_autosave_failing && board.status.has_unsaved_changes
-        };
-        if would_be_lost(&mut self.board) || self.tabs.hidden_boards().any(would_be_lost) {
-            return self.dialogs.ask(Question::LoseTab(tab));
+        if let Some((_, why)) = self.unkept_tabs().iter().find(|(id, _)| *id == tab) {
+            let why = why.to_string();
+            return self.dialogs.ask(Question::LoseTab { tab, why });
         }
         let headings = self.tabs.headings(&self.board);
         let heading = headings.iter().find(|heading| heading.id == tab);

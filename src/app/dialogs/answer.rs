@@ -24,7 +24,8 @@ pub fn action_for(question: &Question, text: &str, topology: Topology) -> Result
         }
         Question::Path(purpose) => return action_for_typed(purpose, required(text)?),
         Question::ReplaceFile(purpose, path) => return Ok(use_path(purpose, path)),
-        Question::LoseTab(tab) => return Ok(Action::LoseTab(tab)),
+        Question::LoseTab { tab, .. } => return Ok(Action::LoseTab(tab)),
+        Question::LoseWork(_) => return Ok(Action::LoseWork),
         Question::DeleteSearch { plan, .. } => {
             return Ok(Action::Search(SearchCommand::Delete(plan)));
         }

@@ -355,7 +355,8 @@ pub fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::ChangeSettings(_)
         | Action::DismissNotice(_)
         | Action::DismissWelcome
-        | Action::Quit => true,
+        | Action::Quit
+        | Action::LoseWork => true,
     }
 }
 

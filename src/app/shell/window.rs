@@ -199,8 +199,9 @@ impl AppWindow {
     ) -> Result<AfterEvent> {
         match event {
             WindowEvent::RedrawRequested => return self.draw(event_loop),
-            // The app closes the window itself, once the file is written.
-            WindowEvent::CloseRequested if self.app.owes_output() => {
+            // The app closes the window itself, and needs frames for that.
+            WindowEvent::CloseRequested if !self.app.may_close_at_once() => {
+                self.window.set_minimized(false);
                 self.app.act(Action::Quit);
                 self.request_frame(Instant::now());
             }

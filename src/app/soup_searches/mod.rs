@@ -120,6 +120,12 @@ impl SoupSearches {
         kept.chain(open).rev().collect()
     }
 
+    /// Why the latest finds of any search are not on disk.
+    pub fn save_failure(&self) -> Option<&Error> {
+        let mut searches = self.open.iter();
+        searches.find_map(|search| search.save_failure.as_ref())
+    }
+
     /// It is carried out from the next frame on.
     pub fn submit(&mut self, command: SearchCommand) {
         self.failures.clear();

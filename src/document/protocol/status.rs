@@ -5,7 +5,7 @@ use crate::analysis::Verdict;
 use crate::document::history::Clip;
 use crate::engine::{Cycle, DensityMap, EngineKind, View};
 use crate::host::Instant;
-use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
+use crate::life::{Error, Notes, Progress, Rect, Rule, TileMap, Topology};
 use crate::render::Ramp;
 use crate::timeline::{PopulationCurve, Version};
 use std::sync::Arc;
@@ -85,7 +85,8 @@ pub struct Status {
 
     /// Rises whenever this window changes the saves on disk.
     pub saves_revision: u64,
-    pub is_autosave_failing: bool,
+    /// Why the last autosave failed, if it did.
+    pub autosave_failure: Option<Error>,
 }
 
 impl Default for Status {
@@ -137,7 +138,7 @@ impl Default for Status {
             partner_view: None,
             verdict: None,
             saves_revision: 0,
-            is_autosave_failing: false,
+            autosave_failure: None,
         }
     }
 }

@@ -430,7 +430,7 @@ impl Publisher {
         status.is_in_cycle = workspace.board().is_in_cycle();
         status.playing = workspace.is_playing();
         status.saves_revision = workspace.saves_revision();
-        status.is_autosave_failing = workspace.is_autosave_failing();
+        status.autosave_failure = workspace.autosave_failure();
 
         let is_running = status.playing || status.is_jumping;
         if is_running {
@@ -454,7 +454,7 @@ impl Publisher {
         let saves_revision = workspace.saves_revision();
         if !events.is_empty() || saves_revision != self.status.saves_revision {
             self.status.saves_revision = saves_revision;
-            self.status.is_autosave_failing = workspace.is_autosave_failing();
+            self.status.autosave_failure = workspace.autosave_failure();
             self.mailbox.post(self.status.clone(), events);
             self.mailbox.wake();
         }

@@ -77,8 +77,8 @@ pub struct Autosaver {
     throttle: Throttled,
     /// Rises whenever the files change.
     revision: u64,
-    /// The last save failed, and the user has been told.
-    is_failing: bool,
+    /// Why the last save failed, if it did. The user has then been told.
+    failure: Option<Error>,
     notice: Option<String>,
 }
 
@@ -96,7 +96,7 @@ impl Autosaver {
             due: None,
             throttle: Throttled::new(SAVING_SHARE, now),
             revision: 0,
-            is_failing: false,
+            failure: None,
             notice: None,
         }
     }
@@ -117,8 +117,8 @@ impl Autosaver {
         self.revision > 0
     }
 
-    pub fn is_failing(&self) -> bool {
-        self.is_failing
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
     }
 
     pub fn take_notice(&mut self) -> Option<String> {
@@ -292,7 +292,7 @@ impl Autosaver {
     }
 
     fn note_written(&mut self, autosave: Autosave, after: AfterWriting) {
-        self.is_failing = false;
+        self.failure = None;
         self.revision += 1;
         let (superseded, kept): (Vec<Autosave>, Vec<Autosave>) = self
             .left_behind
@@ -340,11 +340,11 @@ impl Autosaver {
     fn note_failure(&mut self, error: &Error) {
         log::warn!("autosave failed: {error}");
         self.note_change(Urgency::WhilePlaying);
-        if !self.is_failing {
+        if self.failure.is_none() {
             self.notice = Some(format!(
                 "Nothing is being kept for next time: {error}. Everything else works."
             ));
         }
-        self.is_failing = true;
+        self.failure = Some(error.clone());
     }
 }

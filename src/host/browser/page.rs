@@ -61,6 +61,9 @@ extern "C" {
     /// Whether a text field has the focus, and so needs a phone's keyboard.
     #[wasm_bindgen(js_name = wantKeyboard)]
     pub fn want_keyboard(is_wanted: bool);
+    /// Whether the browser is to ask before the page is left, while its storage is blocked or full.
+    #[wasm_bindgen(js_name = relyOnStorage)]
+    pub fn rely_on_storage(has_work: bool);
     pub fn copy(text: &str);
     /// The answer is `PageEvent::Pasted`.
     #[wasm_bindgen(js_name = requestPaste)]

@@ -151,6 +151,7 @@ impl Surroundings {
             }
         }
         page::want_keyboard(output.ime.is_some());
+        page::rely_on_storage(app.relies_on_store());
         if let Some(tree) = output.accesskit_update.take() {
             CONTROLS.set(Vec::from_iter(
                 tree.nodes.iter().filter_map(|(_, node)| described(node)),

@@ -115,8 +115,8 @@ impl Workspace {
         self.saves_changed + self.autosaver.revision()
     }
 
-    pub fn is_autosave_failing(&self) -> bool {
-        self.autosaver.is_failing()
+    pub fn autosave_failure(&self) -> Option<Error> {
+        self.autosaver.failure().cloned()
     }
 
     pub fn can_undo(&self) -> bool {

@@ -66,6 +66,11 @@ export async function openStorage(tell) {
   }
 }
 
+/** @returns {boolean} Whether the kept files will outlive the page. */
+export function isStoring() {
+  return storage !== null && !isFailing;
+}
+
 /**
  * @param {string} path
  * @param {StoredFile | null} file

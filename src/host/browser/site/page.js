@@ -1,6 +1,6 @@
 // The page round the canvas. ../page.rs is the other half, and says what each event and function is for.
 
-import { takeIn } from "./files.js";
+import { isStoring, takeIn } from "./files.js";
 import { PhoneKeyboard } from "./keyboard.js";
 import { noteLeaving } from "./turns.js";
 
@@ -273,6 +273,19 @@ document.addEventListener("drop", (event) => {
 });
 
 // Going away.
+
+let reliesOnStorage = false;
+
+/** @param {boolean} hasWork */
+export function relyOnStorage(hasWork) {
+  reliesOnStorage = hasWork && !embedded;
+}
+
+addEventListener("beforeunload", (event) => {
+  if (reliesOnStorage && !isStoring()) {
+    event.preventDefault();
+  }
+});
 
 function noteHidden() {
   noteLeaving();
