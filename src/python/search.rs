@@ -35,7 +35,7 @@ impl NativeSearch {
         let findings = SearchFindings::new(SearchPlan {
             root: root.unwrap_or_else(SearchPlan::fresh_root),
             symmetry: symmetry.parse::<Symmetry>()?.with_base(size, density)?,
-            rule: Rule::find(rule)?,
+            rule: SearchPlan::rule_for(Rule::find(rule)?),
             max_generations,
         })?;
         let engine = choice("engine", &engine)?;

@@ -279,12 +279,54 @@ fn a_file_of_rules_may_have_comments_and_its_name_is_not_its_text() {
 }
 
 #[test]
+fn a_two_state_rule_in_any_notation_is_searched_as_the_one_that_steps_alike() {
+    let folder = tempdir().unwrap();
+    // No turn or mirror leaves this table as it is, nor the mask below.
+    let lopsided = "@RULE Lopsided\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n\
+                    0,1,1,0,0,1,0,0,0,1\n1,0,0,1,1,0,0,0,0,0\n";
+    fs::write(folder.path().join("Lopsided.rule"), lopsided).unwrap();
+    for (flag, text) in [
+        ("LifeHistory", None),
+        ("R1,C0,M1,S3..4,B3..3,NM", None),
+        ("R1,C2,S3-4,B2,NH", None),
+        ("R1,C2,S2-3,B3,N@BF", None),
+        ("Lopsided.rule", Some(lopsided)),
+    ] {
+        let report = |rule: &str| {
+            report_of(
+                folder.path(),
+                &format!("--root k_a --soups 20 --rule {rule}"),
+            )
+        };
+        let as_written = report(flag);
+        let usual = as_written["rule"].as_str().unwrap();
+        assert_ne!(usual, flag);
+        assert_eq!(report(usual), as_written, "{flag}");
+
+        let soup = Pattern::soup(size(48, 48), Density::HALF, 1);
+        let later = |rule: &str| {
+            let pattern = soup.clone().with_rule(rule.parse().unwrap());
+            let mut board = start(&pattern, &on(EngineKind::Sparse));
+            board.advance(20, &go()).unwrap();
+            let counted = census(&mut board, &go()).unwrap();
+            let objects = counted.objects.into_iter();
+            let objects = Vec::from_iter(objects.map(|entry| (entry.apgcode, entry.count)));
+            (counted.population, objects)
+        };
+        let expected = later(usual);
+        assert!(expected.0 > 0, "{flag}");
+        assert_eq!(later(text.unwrap_or(flag)), expected, "{flag}");
+    }
+}
+
+#[test]
 fn what_cannot_be_searched_is_refused_before_any_work() {
     let folder = tempdir().unwrap();
     for (arguments, cause) in [
         ("--root k/a", "cannot be a root"),
         ("--rule /2/3", "two states"),
         ("--rule R5,C0,M1,S34..58,B34..45,NM", "range 1"),
+        ("--rule life,WireWorld", "WireWorld is not one"),
         ("--rule life,B0/S8", "B0/S8: "),
         ("--rule ,", "names no rule"),
         ("--size 513", "at most 512"),

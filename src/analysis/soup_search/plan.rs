@@ -1,5 +1,6 @@
 //! What a search is of.
 
+use crate::analysis::live_part::refusal_of_rule;
 use crate::formats::soup_name;
 use crate::life::{Error, Result, Rule, Symmetry, format_count, shortened};
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,12 @@ pub struct PlanDifference {
 }
 
 impl SearchPlan {
+    /// The rule of a plan, for one that a user has named. A soup has no marks, and is named in the
+    /// usual notation. Any rule that has no such form is left for `check` to refuse.
+    pub fn rule_for(named: Rule) -> Rule {
+        named.of_live_cells().unwrap_or(named)
+    }
+
     /// One that nobody has searched before.
     pub fn fresh_root() -> String {
         /// None of these is easily taken for another.
@@ -44,10 +51,7 @@ impl SearchPlan {
             )));
         }
         if !self.rule.is_two_state() {
-            return Err(Error::unsupported(format!(
-                "a search needs a rule of two states and range 1, written like B3/S23 or as a MAP, and {} is not one",
-                shortened(&self.rule.to_string())
-            )));
+            return Err(refusal_of_rule("a search", self.rule));
         }
         if !(1..=MOST_GENERATIONS).contains(&self.max_generations) {
             return Err(Error::invalid(format!(

@@ -30,11 +30,6 @@ pub enum SearchCommand {
     Delete(SearchPlan),
 }
 
-/// A search does without the marks of a rule such as LifeHistory.
-pub fn searched_rule(rule: Rule) -> Rule {
-    rule.base().filter(|_| rule.has_marks()).unwrap_or(rule)
-}
-
 /// A row in the list of searches.
 pub struct SearchHeading<'a> {
     pub plan: &'a SearchPlan,
@@ -174,8 +169,8 @@ impl SoupSearches {
         match command {
             SearchCommand::List => self.read_list(),
             SearchCommand::UseSymmetry(symmetry) => self.symmetry = symmetry,
-            SearchCommand::Start(rule) => self.start(searched_rule(rule)),
-            SearchCommand::TurnTo(rule) => self.turn_to(searched_rule(rule)),
+            SearchCommand::Start(rule) => self.start(SearchPlan::rule_for(rule)),
+            SearchCommand::TurnTo(rule) => self.turn_to(SearchPlan::rule_for(rule)),
             SearchCommand::Show(plan) => self.show(&plan),
             SearchCommand::Stop => self.open.iter_mut().for_each(BackgroundSearch::pause),
             SearchCommand::GoOn => self.run_shown(),

@@ -100,7 +100,7 @@ impl SearchOptions {
         if rules.is_empty() {
             return Err(Error::invalid("--rule names no rule"));
         }
-        Ok(rules)
+        Ok(rules.into_iter().map(SearchPlan::rule_for).collect())
     }
 
     pub(super) fn plan(&self, rule: Rule, scale: &SearchScale) -> Result<SearchPlan> {

@@ -54,6 +54,11 @@ impl Neighbourhood {
         self.0 & bit_at(offset) != 0
     }
 
+    /// The states of the nine cells, row by row.
+    pub fn states(self) -> [u8; 9] {
+        std::array::from_fn(|place| u8::from(self.0 & (compass::NW >> place) != 0))
+    }
+
     /// Whether the middle cell is alive.
     pub const fn is_alive(self) -> bool {
         self.0 & compass::CENTRE != 0
@@ -113,6 +118,10 @@ impl Table {
     #[inline]
     pub fn covers(self, other: Self) -> bool {
         (other & !self).is_empty()
+    }
+
+    pub fn has_all_or_none(self, members: Self) -> bool {
+        self.covers(members) || (!self).covers(members)
     }
 
     /// The first member from `start` on, going round after the last.

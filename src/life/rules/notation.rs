@@ -74,6 +74,19 @@ impl NeighbourSet {
         }
     }
 
+    /// Whether no other cell matters to a table.
+    fn decide(self, table: Table) -> bool {
+        table == Table::from_fn(|each| table.contains(self.seen_in(each)))
+    }
+
+    /// Whether all that matters to a table is the middle cell, and how many of them are alive.
+    pub fn decide_by_count(self, table: Table) -> bool {
+        let follows_counts = |is_alive| {
+            (0..=self.count()).all(|count| table.has_all_or_none(self.with_count(is_alive, count)))
+        };
+        follows_counts(DEAD_CENTRE) && follows_counts(LIVE_CENTRE)
+    }
+
     /// The neighbourhoods of a live or a dead cell with `count` live neighbours.
     fn with_count(self, is_alive: bool, count: u8) -> Table {
         Table::from_fn(|each| {
@@ -118,14 +131,26 @@ impl Notation {
 
     /// B/S if the table is the same in every orientation, and else MAP.
     pub fn plainest_for(table: Table) -> Self {
-        let is_all_or_none = |members: Table| table.covers(members) || (!table).covers(members);
         let follows_class = |class: &Class| {
-            is_all_or_none(class.members(DEAD_CENTRE)) && is_all_or_none(class.members(LIVE_CENTRE))
+            table.has_all_or_none(class.members(DEAD_CENTRE))
+                && table.has_all_or_none(class.members(LIVE_CENTRE))
         };
         if Class::all().iter().all(follows_class) {
             Self::BirthSurvival(NeighbourSet::Moore)
         } else {
             Self::Map(NeighbourSet::Moore)
+        }
+    }
+
+    /// The same, but with only four or six neighbours if the table ignores the others.
+    pub fn narrowest_for(table: Table) -> Self {
+        let mut narrower = [NeighbourSet::VonNeumann, NeighbourSet::Hexagonal].into_iter();
+        match narrower.find(|neighbours| neighbours.decide(table)) {
+            None => Self::plainest_for(table),
+            Some(neighbours) if neighbours.decide_by_count(table) => {
+                Self::BirthSurvival(neighbours)
+            }
+            Some(neighbours) => Self::Map(neighbours),
         }
     }
 

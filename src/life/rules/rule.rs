@@ -181,6 +181,23 @@ impl Rule {
         self.spelling.is_none().then_some(Self { family, ..self })
     }
 
+    /// The two-state rule that its live cells follow where there is no wall, if any does. A rule
+    /// of longer range or a rule table may be just such a rule, in another notation.
+    pub(crate) fn of_live_cells(self) -> Option<Self> {
+        let table = match self.family {
+            Family::TwoState | Family::History | Family::Super => return self.base(),
+            Family::Range(rule) if rule.states == 2 && rule.range == 1 => Table::from_fn(|cells| {
+                let live = rule.offsets().filter(|&offset| cells.has(offset));
+                self.next(cells.is_alive(), live.count() as u8)
+            }),
+            Family::Table(table) if table.states == 2 => {
+                Table::from_fn(|cells| table.next(&cells.states()) == 1)
+            }
+            Family::Generations { .. } | Family::Range(_) | Family::Table(_) => return None,
+        };
+        Self::new(table, Notation::narrowest_for(table)).ok()
+    }
+
     /// Its `base` in one of the families that add states to such a rule.
     pub(crate) fn in_family(self, family: Family) -> Option<Self> {
         debug_assert!(!matches!(family, Family::Range(_) | Family::Table(_)));
@@ -245,13 +262,8 @@ impl Rule {
         } else {
             self.table & !members
         };
-        let is_whole = |members: Table| table.covers(members) || (!table).covers(members);
-        let follows_counts =
-            |is_alive| (0..=8).all(|count| is_whole(self.entries_of_count(is_alive, count)));
         let notation = match self.notation {
-            own @ Notation::BirthSurvival(_) if follows_counts(false) && follows_counts(true) => {
-                own
-            }
+            own @ Notation::BirthSurvival(neighbours) if neighbours.decide_by_count(table) => own,
             _ => Notation::plainest_for(table),
         };
         let base = Self::new(table, notation)?;
@@ -489,6 +501,35 @@ mod tests {
         };
         let rules = ["B2-a/S12", "B2/S3V", "B2/S34H", "W90", "W30"];
         assert_eq!(rules.map(symmetries), [8, 8, 4, 2, 1]);
+    }
+
+    #[test]
+    fn a_two_state_rule_is_known_in_any_notation() {
+        let table = |neighbours: &str, symmetry: &str, lines: &str| {
+            let heading = format!("n_states:2\nneighborhood:{neighbours}\nsymmetries:{symmetry}");
+            format!("@RULE Example\n@TABLE\n{heading}\n{lines}\n")
+        };
+        for (written, expected) in [
+            ("R1,C0,M1,S3..4,B3..3,NM", Some("B3/S23")),
+            ("R1,C2,S0-1,3,B2,NN", Some("B2/S013V")),
+            ("R1,C2,S3-4,B2,NH", Some("B2/S34H")),
+            ("B36/S23History", Some("B36/S23")),
+            (
+                &table("Moore", "rotate4reflect", "0,1,1,0,0,0,0,0,0,1"),
+                Some("B2a/S012345678"),
+            ),
+            (
+                &table("hexagonal", "permute", "0,1,1,0,0,0,0,1"),
+                Some("B2/S0123456H"),
+            ),
+            ("R2,C2,S2-3,B3", None),
+            ("R1,C3,S2-3,B3", None),
+            ("/2/3", None),
+            ("WireWorld", None),
+        ] {
+            let found = rule(written).of_live_cells().map(|rule| rule.to_string());
+            assert_eq!(found.as_deref(), expected, "{written}");
+        }
     }
 
     #[test]

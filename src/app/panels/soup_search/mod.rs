@@ -3,6 +3,7 @@
 mod gallery;
 
 use super::widgets::{set_accessible_name, text_with_buttons};
+use crate::analysis::SearchPlan;
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::lists::{drop_down, list_row};
@@ -10,7 +11,7 @@ use crate::app::look;
 use crate::app::notices::{sentence, unkept_search_text, with_advice};
 use crate::app::question::Question;
 use crate::app::soup_searches::{
-    BackgroundSearch, SUMMARY_INTERVAL, SearchCommand, SearchHeading, SearchState, searched_rule,
+    BackgroundSearch, SUMMARY_INTERVAL, SearchCommand, SearchHeading, SearchState,
 };
 use crate::life::{Symmetry, format_count};
 use egui::{Role, Ui};
@@ -51,7 +52,7 @@ impl SearchPanel {
                 }
             });
         }
-        let rule = searched_rule(context.status.rule);
+        let rule = SearchPlan::rule_for(context.status.rule);
         if rule != search.plan.rule && rule.is_two_state() {
             ui.label("This board has another rule, which a new search will take.");
         }
