@@ -71,18 +71,8 @@ impl BackgroundSearch {
         let plan = findings.plan.clone();
         let summary = Arc::new(SearchSummary::of(&findings));
         let next_soup = findings.ranges.last().map_or(0, |soups| soups.end);
-        let searcher = Searcher {
-            search: SoupSearch::new(findings, next_soup..u64::MAX, &setup)?,
-            file: Arc::new(Mutex::new(Some(file))),
-            news: Arc::default(),
-            progress: Progress::default(),
-            waker,
-            is_paused: true,
-            saved_soups: summary.soups,
-            summary_due: Instant::now(),
-            save_due: Instant::now() + FIRST_SAVE_INTERVAL,
-            save_interval: FIRST_SAVE_INTERVAL,
-        };
+        let search = SoupSearch::new(findings, next_soup..u64::MAX, &setup)?;
+        let searcher = Searcher::new(search, file, waker);
         let (orders, inbox) = channel();
         let driver_user = setup.devices.driver_users().add();
         Ok(Self {
@@ -182,6 +172,22 @@ struct Searcher {
 }
 
 impl Searcher {
+    /// The file has all that the search has found so far.
+    fn new(search: SoupSearch, file: SearchFile, waker: Waker) -> Self {
+        Self {
+            saved_soups: search.findings_so_far().soup_count(),
+            search,
+            file: Arc::new(Mutex::new(Some(file))),
+            news: Arc::default(),
+            progress: Progress::default(),
+            waker,
+            is_paused: true,
+            summary_due: Instant::now(),
+            save_due: Instant::now() + FIRST_SAVE_INTERVAL,
+            save_interval: FIRST_SAVE_INTERVAL,
+        }
+    }
+
     async fn run(mut self, orders: &Inbox<SearchOrder>) {
         loop {
             // Even with no order to wait for, this gives a page its turn.
@@ -253,5 +259,45 @@ impl Searcher {
         }
         self.saved_soups = findings.soup_count();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::{KeptSearch, Store};
+    use crate::life::{Rule, Symmetry};
+
+    #[test]
+    fn a_save_that_runs_out_of_patience_says_so_and_writes_no_unranked_finds() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(Some(folder.path().to_owned()));
+        let plan = SearchPlan {
+            root: "k_test".to_owned(),
+            symmetry: Symmetry::default(),
+            rule: Rule::LIFE,
+            max_generations: 100_000,
+        };
+        let file = SearchFile::new(&store, &plan);
+        let findings = SearchFindings::new(plan).unwrap();
+        let search = SoupSearch::new(findings, 0..20, &Setup::default()).unwrap();
+        let mut searcher = Searcher::new(search, file, Waker::noop().clone());
+        while !searcher.search.is_done() {
+            searcher.search.advance(&searcher.progress).unwrap();
+        }
+        let soups_on_disk = || {
+            let kept = KeptSearch::list(&store, &mut Vec::new());
+            kept.first().map(|search| search.soups)
+        };
+
+        searcher.progress.cancel();
+        searcher.save();
+        let failure = searcher.news.lock().saved.take().unwrap().unwrap_err();
+        assert!(failure.to_string().contains("find them again"), "{failure}");
+        assert_eq!(soups_on_disk(), None);
+
+        searcher.progress = Progress::default();
+        searcher.save();
+        assert_eq!(soups_on_disk(), Some(20));
     }
 }
