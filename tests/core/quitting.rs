@@ -51,7 +51,9 @@ fn a_save_that_fails_keeps_a_quitting_window_open() {
         assert!(!is_closing(&bench));
         bench.shows("Not saved")
     });
-    assert!(quits(&mut bench));
+    bench.app().act(Action::Quit);
+    bench.0.step();
+    assert!(is_closing(&bench));
 }
 
 #[test]

@@ -100,10 +100,6 @@ impl SearchPlan {
 
 impl std::fmt::Display for SearchPlan {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let rule = self
-            .rule
-            .name()
-            .map_or_else(|| self.rule.to_string(), str::to_owned);
-        write!(f, "{rule}, {}, {}", self.symmetry, self.root)
+        write!(f, "{}, {}, {}", self.rule.title(), self.symmetry, self.root)
     }
 }

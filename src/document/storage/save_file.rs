@@ -435,10 +435,7 @@ pub fn title_of(recipe: &Recipe, rule: Rule) -> String {
         Some(file_name) => file_name.to_string(),
         None if recipe.is_blank() => BLANK_TITLE.to_owned(),
         None if name == SOUP_NAME && rule != Rule::LIFE => {
-            format!(
-                "{} soup",
-                rule.name().map_or_else(|| rule.to_string(), str::to_owned)
-            )
+            format!("{} soup", rule.title())
         }
         None => name,
     }

@@ -88,7 +88,7 @@ impl NeighbourSet {
     }
 
     /// The neighbourhoods of a live or a dead cell with `count` live neighbours.
-    fn with_count(self, is_alive: bool, count: u8) -> Table {
+    pub fn with_count(self, is_alive: bool, count: u8) -> Table {
         Table::from_fn(|each| {
             each.is_alive() == is_alive && self.seen_in(each).live_neighbours() == count
         })

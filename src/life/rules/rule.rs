@@ -249,9 +249,7 @@ impl Rule {
 
     /// The neighbourhoods in which a cell that is alive, or dead, sees this many live neighbours.
     pub(crate) fn entries_of_count(self, is_alive: bool, count: u8) -> Table {
-        Table::from_fn(|cells| {
-            cells.is_alive() == is_alive && self.seen_in(cells).live_neighbours() == count
-        })
+        self.notation.neighbours().with_count(is_alive, count)
     }
 
     /// The rule with another result in some neighbourhoods, in the plainest notation that has room
@@ -376,6 +374,12 @@ impl Rule {
         let text = self.to_string();
         let preset = PRESETS.iter().find(|preset| preset.rule == text)?;
         Some(preset.name)
+    }
+
+    /// Its name if it has one, and else its notation.
+    #[cfg(feature = "cli")]
+    pub(crate) fn title(self) -> String {
+        self.name().map_or_else(|| self.to_string(), str::to_owned)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::app::question::Question;
 use crate::app::soup_searches::{
     BackgroundSearch, SUMMARY_INTERVAL, SearchCommand, SearchHeading, SearchState,
 };
-use crate::life::{Symmetry, format_count};
+use crate::life::{Rule, Symmetry, format_count};
 use egui::{Role, Ui};
 use gallery::SearchGallery;
 
@@ -23,6 +23,8 @@ const DELETE_ROOM: f32 = 68.0;
 #[derive(Default)]
 pub struct SearchPanel {
     gallery: SearchGallery,
+    /// The board's rule when it was last looked at, and that of a search under it.
+    rules: Option<(Rule, Rule)>,
 }
 
 impl SearchPanel {
@@ -52,7 +54,7 @@ impl SearchPanel {
                 }
             });
         }
-        let rule = SearchPlan::rule_for(context.status.rule);
+        let rule = self.rule_of_new_search(context.status.rule);
         if rule != search.plan.rule && rule.is_two_state() {
             ui.label("This board has another rule, which a new search will take.");
         }
@@ -61,6 +63,14 @@ impl SearchPanel {
         if !search.is_paused() {
             ui.ctx().request_repaint_after(SUMMARY_INTERVAL);
         }
+    }
+
+    /// It is remembered, since a rule file is asked about 512 neighbourhoods for it.
+    fn rule_of_new_search(&mut self, of_board: Rule) -> Rule {
+        self.rules.take_if(|(earlier, _)| *earlier != of_board);
+        let work_out = || (of_board, SearchPlan::rule_for(of_board));
+        let (_, of_search) = self.rules.get_or_insert_with(work_out);
+        *of_search
     }
 }
 
