@@ -1,6 +1,12 @@
-//! Lists that drop down, and suit the keyboard as well as the pointer.
+//! Lists that suit the keyboard as well as the pointer.
 
-use egui::{ComboBox, Response, Ui};
+use egui::{AsIdSalt, ComboBox, Response, Ui, UiBuilder};
+
+/// For a row that is known by `key`, and keeps the focus whatever comes or goes above it. Under
+/// `push_id` or `id_salt`, a widget's id still depends on how many were laid out before it.
+pub fn keyed_row(list: &Ui, key: impl AsIdSalt) -> UiBuilder {
+    UiBuilder::new().scope_id(list.scope_id().with(key))
+}
 
 /// Its rows are `list_row`s. After a pick by keyboard it has the focus.
 pub fn drop_down(ui: &mut Ui, list: ComboBox, rows: impl FnOnce(&mut Ui)) -> Response {

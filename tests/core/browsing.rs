@@ -43,6 +43,19 @@ fn three_files() -> [(String, &'static str); 3] {
 }
 
 #[test]
+fn tab_walks_down_a_folder_that_is_longer_than_the_page() {
+    let files = Vec::from_iter((10..40).map(|number| (format!("p{number}.rle"), "3o!")));
+    let (mut bench, _folder) = browsing(&files);
+    bench.0.get_by_label("p10.rle").focus();
+    bench.settle();
+    for (name, _) in &files[1..] {
+        // Each row has an Open button.
+        bench.keys(&[Key::Tab, Key::Tab]);
+        assert!(bench.0.get_by_label(name).is_focused(), "{name}");
+    }
+}
+
+#[test]
 fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_open() {
     let (mut bench, folder) = browsing(&three_files());
     assert_eq!(

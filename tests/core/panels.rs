@@ -414,6 +414,27 @@ fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
 }
 
 #[test]
+fn the_focus_stays_with_a_save_when_another_is_listed_above_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = Bench::in_folder(named("glider"), Some(folder.path()));
+    bench.click("Saves");
+    let keep = |bench: &mut Bench, name: &str| {
+        bench.order(Command::Saves(SavesCommand::Name {
+            name: name.to_owned(),
+            renamed: None,
+            may_replace: false,
+        }));
+        bench.settle();
+    };
+    keep(&mut bench, "first");
+    bench.0.get_by_label("Delete first").focus();
+    keep(&mut bench, "second");
+    let [first, second] = ["Delete first", "Delete second"].map(|row| bench.0.get_by_label(row));
+    assert!(second.rect().top() < first.rect().top());
+    assert!(first.is_focused());
+}
+
+#[test]
 fn storage_that_cannot_be_written_gives_one_notice_and_nothing_else() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut bench = Bench::in_folder(Pattern::default(), Some(&file.path().join("under a file")));

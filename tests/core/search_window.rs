@@ -113,6 +113,8 @@ fn on_a_phone_a_find_gets_the_whole_board_and_its_buttons_make_way_for_a_page() 
     bench.0.get_by_label("block").click_accesskit();
     wait_to_show(&mut bench, "will be in the selected box");
     assert_eq!(bench.app().settings.page, None);
+    // egui measures a new card for one frame before it shows it.
+    bench.0.step();
     assert!(bench.shows("Mirror across"));
 
     bench.click("Pages");
@@ -283,6 +285,30 @@ fn a_list_that_is_picked_from_by_keyboard_closes_and_has_the_focus_again() {
     assert!(!bench.shows("Longest lived"));
     bench.keys(&[egui::Key::Tab]);
     assert!(bench.0.get_by_label("Soup 295").is_focused());
+}
+
+/// A running search moves its rows too, but not at a time that a test can choose.
+#[test]
+fn a_find_keeps_the_focus_when_its_row_moves() {
+    let (folder, _) = folder_with(VERSION_1);
+    let mut bench = window_in(folder.path());
+    show_searches(&mut bench);
+    for (contents, row, rule) in [
+        ("Rarest first", "spaceship of period 4", "highlife"),
+        ("Diehards", "Soup 295", "life"),
+    ] {
+        bench.click("Finds to show");
+        bench.click(contents);
+        bench.0.get_by_label(row).focus();
+        bench.settle();
+        let place = bench.0.get_by_label(row).rect();
+        // The remark on the board's rule goes, or comes.
+        bench.order(Command::Edit(Edit::SetRule(rule.parse().unwrap())));
+        bench.settle();
+        let moved = bench.0.get_by_label(row);
+        assert_ne!(moved.rect(), place, "{row}");
+        assert!(moved.is_focused(), "{row}");
+    }
 }
 
 #[test]

@@ -8,6 +8,17 @@ use std::path::Path;
 
 pub struct Bench(pub Harness<'static, Option<App>>);
 
+/// A driver may crash if the process ends while a search's thread is inside it.
+impl Drop for Bench {
+    fn drop(&mut self) {
+        if let Some(app) = self.0.state_mut().take() {
+            let driver_users = app.tabs.devices().driver_users().clone();
+            drop(app);
+            driver_users.wait();
+        }
+    }
+}
+
 impl Bench {
     /// With no start, it goes on with the tab that was last on show.
     fn starting(start: Option<Start>, folder: Option<&Path>, setup: Setup) -> Self {

@@ -5,6 +5,7 @@ use super::widgets::{field, is_entered, picture_row, section, set_accessible_nam
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::focus_and_select;
+use crate::app::lists::keyed_row;
 use crate::app::look;
 use crate::app::question::Question;
 use crate::document::{Command, Listed, Listing, SavesCommand};
@@ -116,7 +117,9 @@ fn show_rows(
         ui.weak(when_empty);
     }
     for row in rows {
-        ui.horizontal(|ui| show_row(ui, row, actions));
+        ui.scope_builder(keyed_row(ui, &row.listed.path), |ui| {
+            ui.horizontal(|ui| show_row(ui, row, actions))
+        });
     }
 }
 

@@ -12,6 +12,7 @@ use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::focus_and_select;
 use crate::app::lanes::GliderLane;
+use crate::app::lists::keyed_row;
 use crate::app::look;
 use crate::app::settings::Settings;
 use crate::document::{Command, Source};
@@ -20,8 +21,7 @@ use browser::{BranchHeading, Browser, Row, RowContent};
 use egui::collapsing_header::paint_default_icon;
 use egui::style::ScrollAnimation;
 use egui::{
-    Align, Button, Key, Label, Layout, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
-    vec2,
+    Align, Button, Key, Label, Layout, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
 };
 use previews::{Preview, Previews};
 use std::path::{Path, PathBuf};
@@ -136,8 +136,8 @@ impl LibraryPage {
                     list.min + vec2(indent, top),
                     vec2(list.width() - indent, height_of(ui, row)),
                 );
-                let builder = UiBuilder::new()
-                    .id_salt(top.to_bits())
+                // By its place, so that a file which is set aside leaves the focus to the next.
+                let builder = keyed_row(ui, top.to_bits())
                     .max_rect(area)
                     .layout(Layout::left_to_right(Align::Center));
                 self.show_row(&mut ui.new_child(builder), row, context, actions);

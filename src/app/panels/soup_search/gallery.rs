@@ -6,7 +6,7 @@ use crate::analysis::{Finds, Lifespan, ObjectKind, SearchPlan, locate};
 use crate::app::action::{Action, LocatedFind};
 use crate::app::background::PendingResult;
 use crate::app::context::UiContext;
-use crate::app::lists::{drop_down, list_row};
+use crate::app::lists::{drop_down, keyed_row, list_row};
 use crate::app::notices::with_advice;
 use crate::app::panels::thumbnails;
 use crate::app::panels::widgets::{picture_row, set_accessible_name};
@@ -151,7 +151,8 @@ impl SearchGallery {
 
     fn show_objects(&mut self, ui: &mut Ui, finds: &[RareFind], plan: &SearchPlan, setup: &Setup) {
         for find in finds {
-            if ui.push_id(&find.apgcode, |ui| show_find(ui, find)).inner {
+            let row = keyed_row(ui, &find.apgcode);
+            if ui.scope_builder(row, |ui| show_find(ui, find)).inner {
                 self.failure = None;
                 self.clicked = Some(start_locating(find, plan, setup, ui.ctx()));
             }
@@ -171,21 +172,27 @@ fn hint_for(summary: &SearchSummary, context: &UiContext<'_>) -> String {
 }
 
 fn show_soups(ui: &mut Ui, soups: &[NotableSoup], plan: &SearchPlan, actions: &mut Vec<Action>) {
-    for NotableSoup { number, fate } in soups {
-        let title = format!("Soup {}", format_count(*number));
-        let paint = |ui: &Ui, area| {
-            let cells = plan.symmetry.cells(&plan.seed(*number));
-            thumbnails::paint_cells(ui, area, &cells.into_iter().collect());
-        };
-        if picture_row(ui, &title, fate, ui.available_width(), paint).clicked() {
+    for soup in soups {
+        let row = keyed_row(ui, soup.number);
+        if ui.scope_builder(row, |ui| show_soup(ui, soup, plan)).inner {
             actions.push(Action::OpenFind(LocatedFind {
-                soup_name: plan.name_of(*number),
+                soup_name: plan.name_of(soup.number),
                 area: None,
                 view: plan.symmetry.bounds(),
-                remark: format!("This soup {fate}. Play it to see how."),
+                remark: format!("This soup {}. Play it to see how.", soup.fate),
             }));
         }
     }
+}
+
+/// Says whether it was clicked.
+fn show_soup(ui: &mut Ui, soup: &NotableSoup, plan: &SearchPlan) -> bool {
+    let title = format!("Soup {}", format_count(soup.number));
+    let paint = |ui: &Ui, area| {
+        let cells = plan.symmetry.cells(&plan.seed(soup.number));
+        thumbnails::paint_cells(ui, area, &cells.into_iter().collect());
+    };
+    picture_row(ui, &title, &soup.fate, ui.available_width(), paint).clicked()
 }
 
 /// Runs a find's soup again, to see where the object will be.
