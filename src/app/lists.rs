@@ -1,11 +1,22 @@
 //! Lists that suit the keyboard as well as the pointer.
 
-use egui::{AsIdSalt, ComboBox, Response, Ui, UiBuilder};
+use egui::{AsIdSalt, ComboBox, Rect, Response, Ui, UiBuilder};
 
 /// For a row that is known by `key`, and keeps the focus whatever comes or goes above it. Under
 /// `push_id` or `id_salt`, a widget's id still depends on how many were laid out before it.
 pub fn keyed_row(list: &Ui, key: impl AsIdSalt) -> UiBuilder {
     UiBuilder::new().scope_id(list.scope_id().with(key))
+}
+
+/// Call it once the rows are laid out. It does nothing unless one of them has the focus.
+pub fn keep_focus_in_sight(list: &Ui, rows: Rect) {
+    let focused = list.memory(|memory| memory.focused());
+    if let Some(widget) = focused.and_then(|id| list.ctx().read_response(id))
+        && widget.layer_id == list.layer_id()
+        && rows.contains_rect(widget.rect)
+    {
+        widget.scroll_to_me(None);
+    }
 }
 
 /// Its rows are `list_row`s. After a pick by keyboard it has the focus.

@@ -287,28 +287,45 @@ fn a_list_that_is_picked_from_by_keyboard_closes_and_has_the_focus_again() {
     assert!(bench.0.get_by_label("Soup 295").is_focused());
 }
 
-/// A running search moves its rows too, but not at a time that a test can choose.
 #[test]
-fn a_find_keeps_the_focus_when_its_row_moves() {
+fn a_find_keeps_the_focus_and_stays_in_sight_as_rarer_ones_come_in_above_it() {
+    let wait_to_see_block = |bench: &mut Bench| {
+        wait_until("the block is in sight", || {
+            bench.0.step();
+            let row = bench.0.get_by_label("block");
+            assert!(row.is_focused());
+            bench.0.ctx.content_rect().contains_rect(row.rect())
+        });
+    };
+    let rows = |bench: &Bench| bench.0.get_all_by_role(egui::Role::Button).count();
+    let mut bench = Bench::with(named("glider"));
+    bench.act(Action::SearchSoups);
+    wait_to_show(&mut bench, "block");
+    bench.0.get_by_label("block").focus();
+    wait_to_see_block(&mut bench);
+
+    // It is the last row, and these would push it out of the window.
+    let wanted = rows(&bench) + 10;
+    wait_until("rarer ones have come", || {
+        bench.0.step();
+        rows(&bench) >= wanted
+    });
+    wait_to_see_block(&mut bench);
+}
+
+#[test]
+fn a_soup_keeps_the_focus_when_a_remark_above_it_goes() {
     let (folder, _) = folder_with(VERSION_1);
     let mut bench = window_in(folder.path());
     show_searches(&mut bench);
-    for (contents, row, rule) in [
-        ("Rarest first", "spaceship of period 4", "highlife"),
-        ("Diehards", "Soup 295", "life"),
-    ] {
-        bench.click("Finds to show");
-        bench.click(contents);
-        bench.0.get_by_label(row).focus();
-        bench.settle();
-        let place = bench.0.get_by_label(row).rect();
-        // The remark on the board's rule goes, or comes.
-        bench.order(Command::Edit(Edit::SetRule(rule.parse().unwrap())));
-        bench.settle();
-        let moved = bench.0.get_by_label(row);
-        assert_ne!(moved.rect(), place, "{row}");
-        assert!(moved.is_focused(), "{row}");
-    }
+    bench.click("Finds to show");
+    bench.click("Diehards");
+    bench.0.get_by_label("Soup 295").focus();
+    assert!(bench.shows("This board has another rule"));
+    bench.order(Command::Edit(Edit::SetRule("highlife".parse().unwrap())));
+    bench.settle();
+    assert!(!bench.shows("This board has another rule"));
+    assert!(bench.0.get_by_label("Soup 295").is_focused());
 }
 
 #[test]

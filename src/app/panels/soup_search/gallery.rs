@@ -6,7 +6,7 @@ use crate::analysis::{Finds, Lifespan, ObjectKind, SearchPlan, locate};
 use crate::app::action::{Action, LocatedFind};
 use crate::app::background::PendingResult;
 use crate::app::context::UiContext;
-use crate::app::lists::{drop_down, keyed_row, list_row};
+use crate::app::lists::{drop_down, keep_focus_in_sight, keyed_row, list_row};
 use crate::app::notices::with_advice;
 use crate::app::panels::thumbnails;
 use crate::app::panels::widgets::{picture_row, set_accessible_name};
@@ -91,6 +91,8 @@ struct HeldRows {
 pub struct SearchGallery {
     contents: GalleryContents,
     held: Option<HeldRows>,
+    /// How many soups the rows of the last frame were of.
+    soups_shown: u64,
     clicked: Option<PendingResult<Result<LocatedFind>>>,
     /// Why the last find that was clicked did not open.
     failure: Option<Error>,
@@ -131,6 +133,11 @@ impl SearchGallery {
             self.show_objects(ui, finds, plan, &context.searches.setup);
             show_soups(ui, &soups, plan, actions);
         });
+        let may_have_moved = summary.soups != self.soups_shown;
+        self.soups_shown = summary.soups;
+        if may_have_moved {
+            keep_focus_in_sight(ui, rows.response.rect);
+        }
         if rows.response.contains_pointer() {
             let plan = plan.clone();
             self.held = Some(HeldRows { plan, summary });
