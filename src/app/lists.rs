@@ -1,5 +1,6 @@
 //! Lists that suit the keyboard as well as the pointer.
 
+use egui::style::ScrollAnimation;
 use egui::{AsIdSalt, ComboBox, Rect, Response, Ui, UiBuilder};
 
 /// For a row that is known by `key`, and keeps the focus whatever comes or goes above it. Under
@@ -15,7 +16,7 @@ pub fn keep_focus_in_sight(list: &Ui, rows: Rect) {
         && widget.layer_id == list.layer_id()
         && rows.contains_rect(widget.rect)
     {
-        widget.scroll_to_me(None);
+        widget.scroll_to_me_animation(None, ScrollAnimation::none());
     }
 }
 
