@@ -26,14 +26,6 @@ fn browsing(files: &[(String, &str)]) -> (Bench, tempfile::TempDir) {
     (bench, folder)
 }
 
-#[track_caller]
-fn wait_to_see(bench: &mut Bench, words: &str) {
-    wait_until(words, || {
-        bench.0.step();
-        bench.shows(words)
-    });
-}
-
 fn three_files() -> [(String, &'static str); 3] {
     [
         ("Ships/deep/c.rle".into(), "bo$2bo$3o!"),
@@ -62,7 +54,7 @@ fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_o
         bench.app().settings.folders,
         [folder.path().to_str().unwrap()]
     );
-    wait_to_see(&mut bench, "Will not open");
+    bench.wait_to_show("Will not open");
     for (key, name) in [
         (Key::PageDown, "c.rle"),
         (Key::PageDown, "a.rle"),
@@ -78,12 +70,12 @@ fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_o
 #[test]
 fn a_file_that_will_not_open_is_folded_away_and_says_why_there() {
     let (mut bench, _folder) = browsing(&three_files());
-    wait_to_see(&mut bench, "Will not open");
+    bench.wait_to_show("Will not open");
     assert!(!bench.shows("b.rle") && !bench.shows("c.rle"));
     bench.click("Will not open");
     for (name, words) in [("b.rle", "B0"), ("a.rle", "2×2")] {
         bench.0.get_by_label(name).hover();
-        wait_to_see(&mut bench, words);
+        bench.wait_to_show(words);
     }
 }
 
@@ -98,7 +90,7 @@ fn a_group_unfolds_and_a_zip_of_several_patterns_is_a_branch() {
     bench.click("Still lifes");
     assert!(bench.shows("Beehive"));
     bench.act(Action::OpenFile(folder.path().to_owned()));
-    wait_to_see(&mut bench, "both.zip");
+    bench.wait_to_show("both.zip");
     bench.click("both.zip");
     bench.click("Open two.rle");
     assert_eq!(bench.cells().len(), 2);

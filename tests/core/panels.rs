@@ -407,10 +407,7 @@ fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
     assert_same(&bench.cells(), &glider(), "loaded");
     bench.click("Delete other");
     bench.click("Delete it");
-    wait_until("the list is empty", || {
-        bench.0.step();
-        bench.shows("None yet")
-    });
+    bench.wait_to_show("None yet");
 }
 
 #[test]

@@ -12,25 +12,15 @@ use tempfile::{TempDir, tempdir};
 /// It has 300 soups of HighLife.
 const VERSION_1: &str = include_str!("../data/v1-search.json");
 
-fn wait_to_show(bench: &mut Bench, words: &str) {
-    wait_until(words, || {
-        bench.0.step();
-        bench.shows(words)
-    });
-}
-
 #[test]
 fn a_click_on_a_find_opens_its_soup_in_a_tab_and_selects_where_the_object_will_be() {
     let mut bench = Bench::with(named("glider"));
     bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "block");
+    bench.wait_to_show("block");
     bench.click("Stop");
     for (name, population) in [("block", 4), ("beehive", 6)] {
         bench.0.get_by_label(name).click_accesskit();
-        wait_to_show(
-            &mut bench,
-            &format!("The {name} will be in the selected box"),
-        );
+        bench.wait_to_show(&format!("The {name} will be in the selected box"));
         assert_eq!(bench.tabs().len(), 2);
         assert_eq!(bench.status().generation, 0);
 
@@ -63,9 +53,9 @@ fn wait_for_more_than(soups: u64, bench: &mut Bench) {
 fn a_new_search_keeps_the_finds_of_the_last_and_that_can_go_on() {
     let mut bench = Bench::with(named("glider"));
     bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "beehive");
+    bench.wait_to_show("beehive");
     bench.click("New search");
-    wait_to_show(&mut bench, "beehive");
+    bench.wait_to_show("beehive");
 
     bench.click("Searches");
     let rows = bench.0.get_all_by_label_contains("Life, C1, k_");
@@ -88,17 +78,17 @@ fn a_board_of_another_rule_gets_its_own_search_whose_growing_soups_open() {
     bench.act(Action::SearchSoups);
     let rule: Rule = "B1/S1".parse().unwrap();
     bench.order(Command::Edit(Edit::SetRule(rule)));
-    wait_to_show(&mut bench, "This board has another rule");
+    bench.wait_to_show("This board has another rule");
     bench.act(Action::SearchSoups);
     assert!(!bench.shows("This board has another rule"));
 
-    wait_to_show(&mut bench, "0 kinds");
+    bench.wait_to_show("0 kinds");
     assert!(bench.shows("None yet") && bench.shows(" growing, 0 unsettled"));
     bench.click("Stop");
     for label in ["Finds to show", "Growing", "Soup 0"] {
         bench.click(label);
     }
-    wait_to_show(&mut bench, "This soup grew");
+    bench.wait_to_show("This soup grew");
     assert_eq!((bench.tabs().len(), bench.status().rule), (2, rule));
     assert_eq!(bench.app().board.viewport.selection, None);
 }
@@ -108,10 +98,10 @@ fn on_a_phone_a_find_gets_the_whole_board_and_its_buttons_make_way_for_a_page() 
     let mut bench = Bench::with(named("glider"));
     bench.0.set_size(egui::vec2(380.0, 700.0));
     bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "block");
+    bench.wait_to_show("block");
     bench.click("Stop");
     bench.0.get_by_label("block").click_accesskit();
-    wait_to_show(&mut bench, "will be in the selected box");
+    bench.wait_to_show("will be in the selected box");
     assert_eq!(bench.app().settings.page, None);
     // egui measures a new card for one frame before it shows it.
     bench.0.step();
@@ -165,7 +155,7 @@ fn a_search_comes_back_in_the_next_window_and_goes_on_to_just_the_whole() {
     let folder = tempdir().unwrap();
     let mut first = window_in(folder.path());
     first.act(Action::SearchSoups);
-    wait_to_show(&mut first, "beehive");
+    first.wait_to_show("beehive");
     let soups_seen = soups_in(&mut first);
     assert_eq!(first.app().close(), [""; 0]);
     let [path] = search_files(folder.path()).try_into().unwrap();
@@ -210,11 +200,11 @@ fn a_search_of_version_1_is_listed_beside_a_new_one_and_its_long_lived_soups_ope
     for label in ["Finds to show", "Longest lived", "Soup 221"] {
         bench.click(label);
     }
-    wait_to_show(&mut bench, "This soup settles at generation 1,041");
+    bench.wait_to_show("This soup settles at generation 1,041");
     for label in ["Finds to show", "Diehards", "Soup 295"] {
         bench.click(label);
     }
-    wait_to_show(&mut bench, "This soup dies out at generation 406");
+    bench.wait_to_show("This soup dies out at generation 406");
     let soup = bench.pattern();
     let is_empty_at =
         |generation| stepped(&live_in(&soup), soup.rule(), soup.topology(), generation).is_empty();
@@ -300,7 +290,7 @@ fn a_find_keeps_the_focus_and_stays_in_sight_as_rarer_ones_come_in_above_it() {
     let rows = |bench: &Bench| bench.0.get_all_by_role(egui::Role::Button).count();
     let mut bench = Bench::with(named("glider"));
     bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "block");
+    bench.wait_to_show("block");
     bench.0.get_by_label("block").focus();
     wait_to_see_block(&mut bench);
 
@@ -384,7 +374,7 @@ fn a_search_that_cannot_be_saved_says_so_and_is_saved_once_it_can_be() {
     fs::write(&obstacle, "").unwrap();
     let mut bench = window_in(folder.path());
     bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "latest finds are not saved");
+    bench.wait_to_show("latest finds are not saved");
     assert!(bench.shows("Stop"));
     let [notice] = bench.notices().try_into().unwrap();
     assert!(notice.contains("not saved"), "{notice}");
@@ -405,7 +395,7 @@ fn a_window_that_closes_with_finds_that_it_cannot_save_says_so() {
     fs::write(folder.path().join("searches"), "").unwrap();
     let mut bench = window_in(folder.path());
     bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "beehive");
+    bench.wait_to_show("beehive");
     let [last_words] = bench.app().close().try_into().unwrap();
     assert!(last_words.contains("finds are not saved"), "{last_words}");
 }

@@ -126,6 +126,14 @@ impl Bench {
         });
     }
 
+    #[track_caller]
+    pub fn wait_to_show(&mut self, words: &str) {
+        wait_until(words, || {
+            self.0.step();
+            self.shows(words)
+        });
+    }
+
     pub fn cells(&mut self) -> LiveCells {
         live_in(&self.pattern())
     }
